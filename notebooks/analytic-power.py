@@ -461,26 +461,42 @@ def least(function, grid, values):
 
 beside_null = slice(74, 77)
 dip, dip_at = least(lead, alternatives[beside_null], gain[beside_null])
-least_lead = min(dip, least(lead, alternatives, gain)[0])
 glue(dip=f"{-dip:z.6f}", dip_at=dip_at)
 
 # %% tags=["hide-input"]
 ends = min(power[[0, -1]].min() for power in by_alternative.values())
-never_behind = evidence.at_least("The restricted test's least lead", least_lead, -0.001)
+short = {name: power[:, None] < [0.5, 0.9, 0.99, 0.999] for name, power in by_alternative.items()}
+faster = evidence.every(
+    "It reaches the powers 0.5, 0.9, 0.99 and 0.999 nearer to the null, on each side",
+    np.concatenate(
+        [
+            short["mle"][side].sum(axis=0) < short["ambient"][side].sum(axis=0)
+            for side in (alternatives < null, alternatives > null)
+        ]
+    ),
+)
+overtaken = beside_null.stop + np.argmax(gain[beside_null.stop :] < 0)
+miss = max(1 - by_alternative["mle"][overtaken], np.finfo(float).eps)
+glue(overtaken=alternatives[overtaken], decimals=int(-np.log10(2 * miss)))
 chapter.claim(
     "dissertation/figure-4.6",
     [
         evidence.exceeds("The lesser power, 0.15 from the null", ends, 0.999),
-        *evidence.revised("dip", [never_behind]),
-        evidence.exceeds("Its greatest lead", gain.max(), 0.1),
+        evidence.exceeds("The restricted test's greatest lead", gain.max(), 0.1),
+        *evidence.revised("dip", [faster]),
     ],
-    note="We check what the text reads from the figure, as far as a plot could show it.",
+    aside=[evidence.at_least("Its least lead, between the plotted points", dip, 0)],
+    note="We check what the text reads from the figure: that both powers tend to one away from the "
+    "null, and the restricted test's faster, as far as a plot could show.",
 )
 
 # %% magic_args="as-published" language="myst"
-# {numref}`figure-power-by-alternative` hides one exception. The noise changes along the curve, so
+# {numref}`figure-power-by-alternative` hides two exceptions. The noise changes along the curve, so
 # each test's power is least a little to one side of the null, and not at the same place. At
-# {glue:text}`dip_at:.5f` the ambient test leads, by {glue:text}`dip`.
+# {glue:text}`dip_at:.5f` the ambient test leads, by {glue:text}`dip`. It also overtakes the
+# restricted test at {glue:text}`overtaken:.3f`, but by then both powers are 1 to
+# {glue:text}`decimals` decimal places. So the restricted power rises faster as the curves are
+# drawn, though not in their far tails.
 
 # %% tags=["hide-input"]
 fig, gain = draw_pair(levels, by_level, "level α", xscale="log")
