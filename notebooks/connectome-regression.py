@@ -140,7 +140,7 @@ chapter.drawn("regression/figure-5")
 # Now run Algorithm 1b of {doc}`unknown-curve`: join cells closer than $\lambda$ =
 # {glue:text}`radius`, take shortest paths, place the cells on a line by raw stress, and regress.
 #
-# ```{prf:observation} Regression paper, section 6
+# ```{prf:observation} Regression paper, Section 6
 # :nonumber:
 # The fitted line has intercept 4356.1 and slope 1296.6, with $F = 9.815$ on 1 and 98 degrees of
 # freedom and $p = 0.0023$. At level 0.01 the response depends on the learnt coordinate.
@@ -272,7 +272,7 @@ table(
 _, described = readings["Kenyon cells", "zero", "√σ"]
 largest = max(line.pvalue for _, line in readings.values())
 chapter.erratum(
-    "Regression paper, section 6: the whole hemisphere is embedded, not the Kenyon cells alone",
+    "Regression paper, Section 6: the whole hemisphere is embedded, not the Kenyon cells alone",
     [
         evidence.exceeds(
             "F for the graph described, against the largest over our local minima",
@@ -295,7 +295,7 @@ chapter.erratum(
 
 # %% tags=["hide-input"]
 chapter.erratum(
-    "Regression paper, section 6: the distances are in nanometres, not microns",
+    "Regression paper, Section 6: the distances are in nanometres, not microns",
     [evidence.exceeds("Read as microns, the longest in centimetres", max(distance) / 1e4, 1)],
     fault=Fault(
         "slip",
@@ -370,7 +370,7 @@ moved = int((matched.adjacency > published.adjacency).sum())
 glue(moved=moved)
 chapter.result("corrected_statistic", by_name.statistic, "F, with both repairs to the data")
 chapter.erratum(
-    "Regression paper, section 6: the published graph appears to give edges to the wrong cells",
+    "Regression paper, Section 6: the published graph appears to give edges to the wrong cells",
     [
         evidence.exceeds("Edges that move when cells are matched by name", moved),
         evidence.exceeds("Claws then agree better with inputs: correlation", *witness[::-1]),
@@ -389,7 +389,7 @@ chapter.erratum(
 
 # %% tags=["hide-input"]
 chapter.erratum(
-    "Regression paper, section 6: the F test reads four missing distances as 0",
+    "Regression paper, Section 6: the F test reads four missing distances as 0",
     [
         evidence.every("Missing distances that are 0 as published", distance[missing] == 0),
         evidence.exceeds("F when they are left out", left_out.statistic, paper.statistic),
