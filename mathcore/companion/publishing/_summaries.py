@@ -162,7 +162,12 @@ class Summaries:
 
     def new_results(self) -> str:
         findings = [record for record in self._records if record.kind == "finding"]
-        proved = [self._entry(each) for each in findings if each.verdict.startswith("proved")]
+        proved = [
+            self._entry(each)
+            for label in self._links.targets
+            for each in findings
+            if each.statement == label and each.verdict.startswith("proved")
+        ]
         computed = [
             f"- {self._link(each, each.title)} ({self._links.targets[each.chapter].name})"
             for each in findings
