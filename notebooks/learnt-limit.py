@@ -36,7 +36,7 @@ alternatives = [0.33, 0.35]  # fixed alternatives: ours, and that of the dissert
 spread = 0.03  # σ, the standard deviation of a spread group's parameters
 local = 1.0  # θ, the scaled distance to a local alternative
 points = 1000  # points in the clouds that stand in for very large graphs
-replicates = 20  # clouds at each setting
+replicates = 20  # clouds or graphs at each setting
 seed = 0  # seeds every simulation
 jobs = None  # processes; None uses every core
 scheduler = None  # address of a Dask scheduler
@@ -597,6 +597,77 @@ chapter.finding(
 
 # %% language="myst"
 # {numref}`figure-isomap-to-mde` leaves out {glue:text}`disconnected` clouds that were disconnected.
+
+# %% [markdown]
+# ### The two lemmas on their own
+
+# %% language="myst"
+# Those clouds take the embedding's noise to be normal. Each lemma can be tried without assuming
+# that. For {prf:ref}`lemma-moving-nodes` we draw real graphs, and measure the two terms that its
+# proof neglects. The norms alone would let the sum in Part 2 grow as $\sqrt n$, where we claim that
+# it stays bounded. What the linear term leaves of a member's error should be of order $1/n$, where
+# the error itself is of order $1/\sqrt n$. The proof bounds both terms alike for every node, so we
+# average over the members and the next nodes, 200 in all.
+#
+# For {prf:ref}`lemma-tangent-read-out` we move every point by the whole of $h = \lambda^2$, and
+# start the points in coinciding pairs. Two of a pair differ along the tangent by an amount of order
+# $\lambda^2$, and Isomap should miss that by only $\lambda^3$, even for the worst pair. Each check
+# asks for an exponent nearer to the lemma's than to the trivial one.
+
+
+# %%
+def neglected_terms(rng, n, rows=200):
+    X = curve(np.append(np.full(group_size, null + local / np.sqrt(n)), rng.random(n)))
+    A = graphs.sample_rdpg(X, rng=rng)
+    R = graphs.align(graphs.AdjacencyEmbedding(3).fit_transform(A), X) - X
+    E = A[:rows] - X[:rows] @ X.T
+    remainder = R[:rows] - E @ X @ np.linalg.inv(X.T @ X)
+    return {"sum": np.abs(E @ R).mean(), "remainder": np.abs(remainder).mean()}
+
+
+def worst_pair(rng, radius):
+    t = np.linspace(0, 1, points)
+    noise = rng.normal(size=(2, points, 3))
+    x = curve(t) + radius**2 * noise / np.linalg.norm(noise, axis=2, keepdims=True)
+    z = manifold.Isomap(radius=radius, landmarks=None).fit_transform(np.vstack(x)).reshape(2, -1)
+    tangent = curve.derivative()(t) / curve.speed(t)[:, None]
+    along = ((x[0] - x[1]) * tangent).sum(axis=1)
+    return {"miss": np.abs(np.sign(z[0, -1]) * (z[0] - z[1]) - along).max()}
+
+
+graph_sizes, radii = [1000, 2000, 4000], [0.03, 0.06, 0.12]
+terms = simulation.sweep(neglected_terms, {"n": graph_sizes}, replicates=replicates, **run)
+pairs = simulation.sweep(worst_pair, {"radius": radii}, replicates=min(replicates, 5), **run)
+
+# %% tags=["hide-input"]
+negligible = [
+    evidence.falls_below(label, simulation.log_log_slope(graph_sizes, terms.mean(name)), bound)
+    for name, label, bound in [
+        ("sum", "Exponent of $n$ in the sum of Part 2", 1 / 4),
+        ("remainder", "Exponent of $n$ in what the linear term leaves", -3 / 4),
+    ]
+]
+chapter.finding(
+    "Nodes at a local alternative have the usual normal limit, with a shifted mean",
+    evidence.revised("rows", negligible),
+    note="The embedding's central limit theorem holds for finitely many nodes whose positions move "
+    "as a dense graph grows.",
+    statement="lemma-moving-nodes",
+    proved=True,
+)
+chapter.finding(
+    "Isomap separates two near points by their distance along the tangent",
+    [
+        evidence.exceeds(
+            "Exponent of λ in the worst pair's error",
+            simulation.log_log_slope(radii, pairs.mean("miss")),
+            5 / 2,
+        )
+    ],
+    note="The error in their difference is of smaller order than the noise, in any direction.",
+    statement="lemma-tangent-read-out",
+    proved=True,
+)
 
 # %% [markdown]
 # ## What it means

@@ -781,6 +781,9 @@ show(
 corner = model.probabilities(0.05)
 top_eigenvalue = np.linalg.eigvalsh(np.diag(corner) - np.outer(corner, corner))[-1]
 scaled = square_fails * sizes / np.sqrt(np.log(sizes))
+bounded = evidence.every(
+    "For the squared norm, the chance is under our bound", square_fails <= bound
+)
 chapter.claim(
     "dissertation/lemma-5",
     [
@@ -799,11 +802,16 @@ chapter.claim(
         "Put the square back. The lemma then holds, with the printed rate.",
     ),
     repair=[
-        evidence.every(
-            "For the squared norm, the chance is under our bound", square_fails <= bound
-        ),
+        bounded,
         evidence.every("It falls at least at the printed rate", scaled[1:] <= scaled[0]),
     ],
+)
+chapter.finding(
+    "Observed shares stay near their probabilities, by a bound for any number of cells",
+    [bounded],
+    note="This mends the dissertation's Lemma 5, and needs no normal approximation.",
+    statement="lemma-stray",
+    proved=True,
 )
 
 # %% language="myst"

@@ -131,11 +131,31 @@ table(["Fit", "R² of the length", "R² of the width"], rows, ".2f")
 # Let $u$, $v$ and $z$ each give a number to every node. There is an angle $\varphi$ at which
 # $u \cos\varphi + v \sin\varphi$ has no covariance with $z$.
 # ```
-#
+
+# %% [markdown]
 # The proof is one line. The covariance is continuous in $\varphi$, and changes sign when $\varphi$
 # grows by $\pi$, so it is 0 on the way. With $u$ and $v$ the true coordinates and $z$ the learnt
-# one, a response may rise steeply in that direction, and yet have no slope on $z$.
-#
+# one, a response may rise steeply in that direction, and yet have no slope on $z$. We find that
+# angle for our rectangle, and give the library a response with no noise at all.
+
+# %%
+placed = line.placed
+u_with_z, v_with_z = np.cov(line.coordinate[placed], points[placed].T)[0, 1:]
+blind = np.arctan2(u_with_z, -v_with_z)
+unseen = inference.regress(line, points @ [np.cos(blind), np.sin(blind)], rng=seed)
+print(unseen.answer)
+
+# %% tags=["hide-input"]
+chapter.finding(
+    "A single axis misses a trend in some direction, however well it is learnt",
+    [evidence.close("The fitted slope in that direction", 0, unseen.slope, tolerance=1e-9)],
+    note="On a surface, some response that is exactly linear in the true position has no slope on "
+    "the axis.",
+    statement="proposition-blind-direction",
+    proved=True,
+)
+
+# %% language="myst"
 # The remedy is to test all $k$ axes at once. {func}`~mathcore.inference.regress` fits
 #
 # $$y = a + b_1 z_1 + \dots + b_k z_k + \text{noise},$$ (joint-trend)

@@ -58,6 +58,8 @@ jobs = None  # processes; None uses every core
 scheduler = None  # address of a Dask scheduler
 
 # %%
+import itertools
+
 import numpy as np
 from IPython.display import display
 
@@ -289,6 +291,29 @@ show(drawing.figure, caption=caption, alt=drawing.alt, label="figure-embedded-ne
 #
 # Two groups can share a mean and differ in spread, and then the splits are not equally likely.
 # Studentising keeps the level close to $\alpha$ in that case too ({doc}`/manual/method`).
+
+# %% [markdown]
+# To check the proposition, we learn a curve from a small simulated network, and test all 210 ways
+# to split ten of its nodes into four and six. The share rejected must never exceed $\alpha$.
+
+# %% tags=["hide-input"]
+positions = curves.hardy_weinberg(np.linspace(0, 1, 100))
+small, pooled = inference.learn_curve(graphs.sample_rdpg(positions, rng=seed)), range(5, 100, 10)
+pvalues = np.sort(
+    [
+        inference.compare_groups(small, four, np.setdiff1d(pooled, four)).pvalue
+        for four in itertools.combinations(pooled, 4)
+    ]
+)
+rejected = np.arange(1, len(pvalues) + 1) / len(pvalues)
+chapter.finding(
+    "A permutation test keeps its level on a learnt coordinate",
+    [evidence.every("The share rejected is at most α, at each p-value", rejected <= pvalues)],
+    note="If the labels are exchangeable given the network, the level is at most α, however poor "
+    "the coordinate.",
+    statement="proposition-permutation-level",
+    proved=True,
+)
 
 # %%
 if group:

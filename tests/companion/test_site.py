@@ -114,6 +114,14 @@ def test_every_reference_in_a_chapter_leads_somewhere():
         assert cited | set(re.findall(r'statement="([\w-]+)"', script)) <= known, name
 
 
+def test_each_statement_of_ours_has_a_finding_that_says_whether_it_is_proved():
+    for name in chapter_names(ROOT):
+        script = read_script(name, ROOT)
+        kinds = "theorem|lemma|proposition|corollary"
+        stated = re.findall(rf"\{{prf:(?:{kinds})\}}.*\n# :label: ([\w-]+)", script)
+        assert set(stated) <= set(re.findall(r'statement="([\w-]+)"', script)), name
+
+
 def test_each_revised_check_has_its_row_and_each_row_its_check():
     for name in chapter_names(ROOT):
         marked = re.findall(r'revised\(\s*"([\w-]+)"', read_script(name, ROOT))
