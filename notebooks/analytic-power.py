@@ -494,7 +494,7 @@ chapter.claim(
 # {numref}`figure-power-by-alternative` hides two exceptions. The noise changes along the curve, so
 # each test's power is least a little to one side of the null, and not at the same place. At
 # {glue:text}`dip_at:.5f` the ambient test leads, by {glue:text}`dip`. It also overtakes the
-# restricted test at {glue:text}`overtaken:.3f`, but by then both powers are 1 to
+# restricted test at {glue:text}`overtaken:.3f`, but by then both powers round to one, even at
 # {glue:text}`decimals` decimal places. So the restricted power rises faster as the curves are
 # drawn, though not in their far tails.
 

@@ -604,10 +604,10 @@ chapter.finding(
 # %% language="myst"
 # Those clouds take the embedding's noise to be normal. Each lemma can be tried without assuming
 # that. For {prf:ref}`lemma-moving-nodes` we draw real graphs, and measure the two terms that its
-# proof neglects. The norms alone would let the sum in Part 2 grow as $\sqrt n$, where we claim that
-# it stays bounded. What the linear term leaves of a member's error should be of order $1/n$, where
-# the error itself is of order $1/\sqrt n$. The proof bounds both terms alike for every node, so we
-# average over the members and the next nodes, 200 in all.
+# proof neglects. The norms alone would let the sum in Part 2 grow as $\sqrt n$, where we claim a
+# power of $\log n$ at most. What the linear term leaves of a member's error should be of order
+# $1/n$, where the error itself is of order $1/\sqrt n$. The proof bounds both terms alike for every
+# node, so we average over 200 nodes, which include the members.
 #
 # For {prf:ref}`lemma-tangent-read-out` we move every point by the whole of $h = \lambda^2$, and
 # start the points in coinciding pairs. Two of a pair differ along the tangent by an amount of order

@@ -309,8 +309,8 @@ rejected = np.arange(1, len(pvalues) + 1) / len(pvalues)
 chapter.finding(
     "A permutation test keeps its level on a learnt coordinate",
     [evidence.every("The share rejected is at most α, at each p-value", rejected <= pvalues)],
-    note="If the labels are exchangeable given the network, the level is at most α, however poor "
-    "the coordinate.",
+    note="This is the classical argument for a permutation test. If the labels are exchangeable "
+    "given the network, the level is at most α, however poor the coordinate.",
     statement="proposition-permutation-level",
     proved=True,
 )
