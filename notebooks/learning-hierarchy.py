@@ -666,7 +666,7 @@ halves = chapter.settle(
 )
 chapter.finding(
     "No graph can tell which end of the Hardy–Weinberg curve is which",
-    halves,
+    evidence.revised("tie", halves),
     note="With nodes uniform on that curve, any alignment that sees only the graph and the curve "
     "reads it backwards half of the time.",
     statement="proposition-ends",

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import linalg, stats
 
 from mathcore import curves, graphs
 from mathcore.inference.sources._hierarchy import (
@@ -52,6 +52,16 @@ def test_control_points_undo_a_rotation_in_either_direction(seed):
                 curves.Bezier(way @ turn), curves.Bezier(control), orthogonal=orthogonal
             )
             assert found == pytest.approx(turn.T, abs=1e-8)
+
+
+def test_rounding_does_not_choose_the_direction_of_a_symmetric_curve():
+    rng = np.random.default_rng(0)
+    known = curves.hardy_weinberg
+    points = known.control_points + 0.05 * rng.normal(size=(3, 3))
+    forwards = linalg.orthogonal_procrustes(points, known.control_points)[0]
+    for _ in range(20):
+        fitted = curves.Bezier(points + 1e-12 * rng.normal(size=(3, 3)))
+        assert rotation_from_curve(fitted, known) == pytest.approx(forwards, abs=1e-9)
 
 
 def test_only_the_dissertations_map_stretches():

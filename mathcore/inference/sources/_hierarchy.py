@@ -107,7 +107,8 @@ def rotation_from_curve(fitted: Bezier, known: Bezier, *, orthogonal: bool = Tru
     It minimises :math:`\|\hat H W - H\|_F`, where the rows of H are the control points. A fitted
     curve may run either way, so it is read in the direction that an orthogonal W fits better. If
     an orthogonal map reverses the known curve, as one does the Hardy–Weinberg curve, then no graph
-    can tell t from 1 − t, and the result is right only up to that map.
+    can tell t from 1 − t. The fitted curve then keeps its own direction, and the result is right
+    only up to that map.
 
     Parameters
     ----------
@@ -134,10 +135,12 @@ def rotation_from_curve(fitted: Bezier, known: Bezier, *, orthogonal: bool = Tru
             f"fitted must have the known curve's order, {known.order}, and dimension, "
             f"{known.dimension}; got {fitted.order} and {fitted.dimension}."
         )
-    source = min(
-        (source, source[::-1]),
-        key=lambda way: np.linalg.norm(way @ procrustes(way, target) - target),
+    forwards, backwards = (
+        np.linalg.norm(way @ procrustes(way, target) - target) for way in (source, source[::-1])
     )
+    # A symmetric curve gives an exact tie, which rounding would break differently on each machine.
+    if backwards < forwards - 1e-9 * np.linalg.norm(target):
+        source = source[::-1]
     return procrustes(source, target) if orthogonal else np.linalg.pinv(source) @ target
 
 
