@@ -689,7 +689,8 @@ def one_count(rng, m, power):
 tested, grid = np.array([[0.7, 0, 0.3], curve(0.3)]), isomap_limit.parameter_grid()
 outcome, null = isomap_limit.place(curve(grid), grid, tested)
 populations = [100, 400, 1600]
-clouds = simulation.sweep(one_cloud, {"m": [250, 1000, 4000]}, replicates=replicates, **runs)
+# A path's error varies much from cloud to cloud, and one path is cheap.
+clouds = simulation.sweep(one_cloud, {"m": [250, 1000, 4000]}, replicates=8 * replicates, **runs)
 many, few = (
     simulation.sweep(one_count, {"m": populations, "power": [k]}, replicates=replicates, **runs)
     for k in (4, 2)
@@ -719,12 +720,10 @@ between_radii = [
     evidence.at_most("Greatest distance to a $K$th neighbour ÷ λ", reach.max(), 3 * 8**0.5),
 ]
 wave_order = simulation.log_log_slope(shares(clouds), clouds.mean("error"))
+steep = evidence.exceeds(r"With $h = \lambda^2$: exponent of λ in the error", wave_order, 1.5)
 chapter.finding(
     "The rate for noisy paths holds for nearest neighbours too",
-    [
-        *evidence.revised("largest", between_radii),
-        evidence.exceeds(r"With $h = \lambda^2$: exponent of λ in the error", wave_order, 1.5),
-    ],
+    [*evidence.revised("largest", between_radii), *evidence.revised("clouds", [steep])],
     note=r"If the density along the curve is bounded above and below, $K$ nearest neighbours among "
     r"$m$ points behave as a radius of order $K/m$ does.",
     statement="theorem-nearest-neighbours",

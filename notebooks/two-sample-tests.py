@@ -145,11 +145,11 @@ table(
 
 # %% tags=["hide-input"]
 # One rotation can happen to leave a statistic where it was.
-rotations = np.linalg.qr(rng.normal(size=(10, 3, 3)))[0]
+rotations = np.linalg.qr(rng.normal(size=(100, 3, 3)))[0]
 moves = [statistics.two_sample(embedding @ each, *groups) - aligned for each in rotations]
 change = dict(zip(STATISTICS, np.abs(moves).max(axis=0).round(10), strict=True))
 moved = [
-    evidence.exceeds(f"{figures.LABELS[name]}: largest change in ten rotations", change[name], 0.01)
+    evidence.exceeds(f"{figures.LABELS[name]}: largest change in 100 rotations", change[name], 0.01)
     for name in ("mde", "mle")
 ]
 chapter.erratum(

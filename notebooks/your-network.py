@@ -48,7 +48,7 @@ directed = None  # True or False overrides the rule for direction
 n_components = None  # a number selects Isomap, on an embedding of this dimension
 n_neighbors = None  # a number selects Isomap, with a neighbourhood of this size
 unevenness = [0.0, 0.5, 1.0]  # standard deviations of the nodes' log activity
-trials = 12  # networks at each unevenness
+trials = 12  # networks in each comparison of two methods
 planned_nodes = 200  # nodes in the planned study
 planned_sizes = [5, 10, 20]  # labelled nodes in each of its two groups
 planned_positions = [0.4, 0.6]  # where the groups are centred on the curve
@@ -204,23 +204,30 @@ def refine(A, start, bins=30, bandwidth=0.04, passes=6):
 
 # %% language="myst"
 # The last step measures length by {term}`Hellinger distance`, as the chapters on counts did. To try
-# the function, we draw a network from {eq}`degree-corrected-graphon` in which near nodes attract,
+# the function, we draw networks from {eq}`degree-corrected-graphon` in which near nodes attract,
 # and compare it with {func}`~mathcore.inference.learn_curve`. The gap between two coordinates is
-# $1 - \rho^2$, where $\rho$ is their correlation.
+# $1 - \rho^2$, where $\rho$ is their correlation. The table gives medians over the networks.
+
 
 # %%
-t, activity = rng.random(400), rng.uniform(0.4, 1, 400)
-W = 0.05 + 0.9 * np.exp(-(((t[:, None] - t) / 0.2) ** 2))
-upper = np.triu(rng.random(W.shape) < np.outer(activity, activity) * W, 1)
-A = (upper | upper.T).astype(float)
+def compare_with_library(rng):
+    t, activity = rng.random(400), rng.uniform(0.4, 1, 400)
+    W = 0.05 + 0.9 * np.exp(-(((t[:, None] - t) / 0.2) ** 2))
+    upper = np.triu(rng.random(W.shape) < np.outer(activity, activity) * W, 1)
+    A = (upper | upper.T).astype(float)
+    start = fiedler(A)
+    z, z_error = refine(A, start)
+    library = inference.learn_curve(A)
+    return {
+        "gaps": 1 - np.corrcoef([start, z, library.coordinate, t]) ** 2,
+        "typical": [np.median(z_error), np.median(library.standard_error)],
+    }
 
-start = fiedler(A)
-z, z_error = refine(A, start)
-library = inference.learn_curve(A)
-gaps = 1 - np.corrcoef([start, z, library.coordinate, t]) ** 2
+
+compared = simulation.replicate(compare_with_library, trials, **runs)
 
 # %% tags=["hide-input"]
-typical = np.median(z_error), np.median(library.standard_error)
+gaps, typical = (np.median(compared[name], axis=0) for name in ("gaps", "typical"))
 rows = [
     ["The Fiedler vector", gaps[0, 3], gaps[0, 2], "not given"],
     ["Refined, as above", gaps[1, 3], gaps[1, 2], typical[0]],
@@ -228,17 +235,18 @@ rows = [
 ]
 header = ["Coordinate", "Gap from the truth", "Gap from the library", "Median standard error"]
 table(header, rows, ".4f")
+alike = [
+    evidence.falls_below(
+        "The squared gap between the two, against the library's median squared standard error",
+        gaps[1, 2],
+        typical[1] ** 2,
+    ),
+    evidence.falls_below("The gap from the truth, against the start's", gaps[1, 3], gaps[0, 3]),
+]
 chapter.finding(
     "The likelihood refinement, in plain numpy, gives the library's coordinate",
-    [
-        evidence.falls_below(
-            "The squared gap between the two, against the library's median squared standard error",
-            gaps[1, 2],
-            typical[1] ** 2,
-        ),
-        evidence.falls_below("The gap from the truth, against the start's", gaps[1, 3], gaps[0, 3]),
-    ],
-    note="Both are run on one simulated network.",
+    evidence.revised("medians", alike),
+    note=f"Both are run on the same {trials} simulated networks, and we take the medians.",
 )
 
 # %% language="myst"
