@@ -806,6 +806,8 @@ chapter.claim(
         evidence.every("It falls at least at the printed rate", scaled[1:] <= scaled[0]),
     ],
 )
+
+# %% tags=["hide-input"]
 chapter.finding(
     "Observed shares stay near their probabilities, by a bound for any number of cells",
     [bounded],
