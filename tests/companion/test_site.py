@@ -115,11 +115,9 @@ def test_every_reference_in_a_chapter_leads_somewhere():
 
 
 def test_each_statement_of_ours_has_a_finding_that_says_whether_it_is_proved():
-    for name in chapter_names(ROOT):
-        script = read_script(name, ROOT)
-        kinds = "theorem|lemma|proposition|corollary"
-        stated = re.findall(rf"\{{prf:(?:{kinds})\}}.*\n# :label: ([\w-]+)", script)
-        assert set(stated) <= set(re.findall(r'statement="([\w-]+)"', script)), name
+    for label, target in References(ROOT).targets.items():
+        if target.name.startswith(("Theorem", "Lemma", "Proposition", "Corollary")):
+            assert f'statement="{label}"' in read_script(target.chapter, ROOT)
 
 
 def test_each_revised_check_has_its_row_and_each_row_its_check():
